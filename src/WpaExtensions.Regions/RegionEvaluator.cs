@@ -4,7 +4,7 @@ using WpaExtensions.Etl.Schemas;
 
 namespace WpaExtensions.WpaFiles.Regions;
 
-/// <summary>Finds the instances of regions in a recording. docs/regions.md states the rules.</summary>
+/// <summary>Finds the instances of regions in a recording. docs/regions.md states the main rules.</summary>
 public static class RegionEvaluator
 {
     /// <param name="shown">The secrets that regions may match and be named by.</param>

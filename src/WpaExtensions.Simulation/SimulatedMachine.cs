@@ -7,6 +7,7 @@ namespace WpaExtensions.Simulation;
 /// A Windows machine that is being traced. Add processes and threads, <see cref="Run"/> it, then <see cref="Save"/>. Whatever is
 /// added before it first runs was already there when the recording began.
 /// </summary>
+/// <remarks>DPCs and ISRs are only scripted, and do not nest. Stacks omit many frames, and few were compared with real ones.</remarks>
 public sealed partial class SimulatedMachine : IDisposable
 {
     private const int ScatteredIdCount = 9973;

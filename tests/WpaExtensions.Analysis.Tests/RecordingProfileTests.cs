@@ -63,7 +63,7 @@ public sealed class RecordingProfileTests
             .AllSatisfy(need => Lacking(ProfileOf(need), need.Events | Recorded.Paths).Should().Be(Recorded.None, need.Missing));
     }
 
-    /// <summary>The profiles' table in docs/recording.md says the same.</summary>
+    /// <summary>What the profiles' table in docs/recording.md promises rests on this.</summary>
     [TestMethod]
     [DataRow("general", "*", "page-fault-storm")]
     [DataRow("hangs", "*", "page-fault-storm request-queueing")]

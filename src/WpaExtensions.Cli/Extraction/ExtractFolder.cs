@@ -13,6 +13,7 @@ internal sealed record Entry(string? Error);
 /// </summary>
 internal sealed class ExtractFolder(string root, CancellationToken cancellation)
 {
+    // It only speeds up skipping, so it can be deleted.
     private const string StampsFolder = ".seen";
 
     // It has the columns and no rows, since engines refuse a pattern that matches no file.

@@ -11,6 +11,7 @@ internal sealed class RecordingProfile
     private const string Prefix = "profiles/wpax-", Extension = ".wprp";
 
     // Win32k's message queue events, whose parameters hold the codes of keys.
+    // Win32k's keywords are undocumented, so the pack's follow its manifest and public programs such as MSO-Scripts.
     private const ulong MessageQueueKeyword = 0x400000;
 
     private RecordingProfile()

@@ -41,6 +41,7 @@ public sealed class HtmlReport(int traceCount = 1)
     /// <param name="notes">Sentences for the foot of the page, such as what was hidden.</param>
     public void Write(TextWriter output, IEnumerable<string> notes)
     {
+        // Joined here, so that the build needs no npm. There is no chart library: no small one draws lanes with arrows, or flame graphs.
         IEnumerable<string> scripts = Assets.GetManifestResourceNames().Where(name => name.EndsWith(".js", StringComparison.Ordinal))
             .OrderBy(name => name == MainScript).ThenBy(name => name, StringComparer.Ordinal);
         string style = Asset("report.css") + Asset("figures.css"), script = "'use strict';\n" + string.Concat(scripts.Select(Asset));

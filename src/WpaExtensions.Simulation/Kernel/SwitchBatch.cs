@@ -3,6 +3,7 @@ using WpaExtensions.Simulation.Writing;
 namespace WpaExtensions.Simulation.Kernel;
 
 /// <summary>Packs one CPU's context switches into 0x0525 events, each in the smallest packet that holds it.</summary>
+/// <remarks>No public trace confirms this packing, nor the order in which the simulator writes header extensions.</remarks>
 internal sealed class SwitchBatch(Recorder log, int cpu, WindowsGeneration windows)
 {
     private const int TableSize = 16;

@@ -43,6 +43,7 @@ internal static class StackTagsReader
             return;
         }
 
+        // A tag does not inherit its parent's priority. WPA may differ.
         int priority = log.Integer(tag, "Priority") ?? 0;
         TagHint? hint = tag.Name.LocalName == "HintTag" ? ReadHint(tag, log) : null;
         foreach (XElement child in tag.Elements())

@@ -46,6 +46,7 @@ public sealed class QueuePositionTests
             .SelectMany(disk => disk.Zip(QueuePosition.Of([.. disk.Select(row => row.Range)]))).ToList();
 
         // WPA seems to order requests by their init events, which the export lacks, and it breaks one tie differently.
+        // No export with the IACB column was available, so that is not compared.
         compared.Should().HaveCount(600);
         compared.Count(pair => Math.Abs(pair.First.ServiceNs - pair.Second.ServiceNs) <= 2).Should().BeGreaterThanOrEqualTo(599);
         compared.Count(pair => pair.First.QueueAtStart == pair.Second.QueueAtStart).Should().BeGreaterThanOrEqualTo(594);

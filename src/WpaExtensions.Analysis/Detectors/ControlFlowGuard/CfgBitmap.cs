@@ -3,6 +3,7 @@ namespace WpaExtensions.Analysis.Detectors.ControlFlowGuard;
 /// <summary>
 /// The pages of a 64-bit process's Control Flow Guard bitmap that some executable ranges need. Two bits describe 16 bytes, so a
 /// 4 KiB page describes 256 KiB of addresses. Windows never gives a page back, so there is no way to remove a range.
+/// Only commits are added: whether reserving executable memory commits bitmap too is not known.
 /// </summary>
 internal sealed class CfgBitmap
 {

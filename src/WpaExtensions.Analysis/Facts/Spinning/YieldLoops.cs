@@ -1,6 +1,7 @@
 namespace WpaExtensions.Analysis.Facts;
 
 /// <summary>Finds runs of turns that each end in a yield soon after they begin. A polite worker yields too, but works in between.</summary>
+/// <remarks>A yield with no other thread ready causes no context switch, so only samples can show such a loop.</remarks>
 internal static class YieldLoops
 {
     private const int MinYields = 50;

@@ -1,4 +1,4 @@
-/** The view, which lives in the address so that a link or Back brings it back. `docs/reports.md` lists the keys. */
+/** The view, which lives in the address so that a link or Back brings it back. `from` and `to` are in nanoseconds. */
 class Address {
   static IDS = /** @type {const} */ (['trace', 'finding', 'process', 'thread']);
   static FILTER = 'filter.';

@@ -56,5 +56,6 @@ internal static class RegionSource
         }
     }
 
+    // What WPA writes in this column is not known.
     private static string Pairs(FieldValue[] fields) => string.Join("; ", fields.Select(field => $"{field.Name}={field.Text}"));
 }
