@@ -119,7 +119,7 @@ public readonly ref struct EtlEvent
     }
 
     /// <summary>Of events with the same time, the one with the lower place is delivered first.</summary>
-    internal long Place => ((long)_buffer.Rank << 32) | (uint)Frame.Offset;
+    internal long Place => ((long)_buffer.Rank << 32) | (uint)(Frame.Offset - _buffer.Start);
 
     private ref EventFrame Frame => ref MemoryMarshal.GetReference(_frame);
 

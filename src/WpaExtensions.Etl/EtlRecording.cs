@@ -106,13 +106,13 @@ public sealed class EtlRecording : IDisposable
         cancellation);
 
     /// <summary>
-    /// For a router that wants some providers' events and none of the kernel's. It skips the buffers in which an earlier read of the same
-    /// files met none of them. Unless merging has mixed the sessions, those are nearly all.
+    /// For a router that wants some providers' events and none of the kernel's. It reads only the buffers in which an earlier read of the
+    /// same files met some of them, and too many events to keep.
     /// </summary>
     /// <returns>False if the files have changed since.</returns>
     internal bool TryReadProvidersAgain(EventRouter router, ReadSummary earlier, CancellationToken cancellation)
     {
-        (ulong[] providers, ulong wanted) = (earlier.ProvidersOfBuffers, router.WantedProviders);
+        (ProviderEvents[] providers, ulong wanted) = (earlier.ProvidersOfBuffers, router.WantedProviders);
         bool isSame = false;
         ReadSummary again = Read(router, progress: null, oddities: null, Locate, cancellation);
         return isSame && again.Kinds.Where(IsWanted).SequenceEqual(earlier.Kinds.Where(IsWanted));
@@ -123,7 +123,8 @@ public sealed class EtlRecording : IDisposable
         {
             BufferLocation[] all = BufferIndex.Build(Files, session, cancellation);
             isSame = all.Length == providers.Length;
-            return isSame ? [.. all.Where((_, index) => (providers[index] & wanted) != 0)] : [];
+            return !isSame ? [] : [.. all.Zip(providers).Where(both => (both.Second.Bits & wanted) != 0)
+                .Select(both => both.First with { StandIn = both.Second.Records })];
         }
     }
 

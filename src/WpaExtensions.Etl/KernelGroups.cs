@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace WpaExtensions.Etl;
 
 /// <summary>A kernel event's hook id is its group and its opcode. Under a classic header, a class GUID stands for the group.</summary>
@@ -27,24 +29,20 @@ public static class KernelGroups
     ];
 
     private static readonly (byte Group, string? Name, Guid Class)[] ByGroup = IndexByGroup();
+    private static readonly int[] ClassStarts = Array.ConvertAll(Groups, known => StartOf(known.Class));
 
     /// <summary>The class GUID of a hook's group, or the empty GUID for a group that is not known.</summary>
     public static Guid ClassOf(ushort hook) => Find(hook).Class;
 
     public static string? NameOf(ushort hook) => Find(hook).Name;
 
-    internal static ushort HookOf(Guid eventClass, byte opcode)
-    {
-        foreach ((byte group, _, Guid known) in Groups)
-        {
-            if (known == eventClass)
-            {
-                return (ushort)((group << 8) | opcode);
-            }
-        }
+    // Every classic event comes here, and the first four bytes tell the classes apart.
+    internal static ushort HookOf(Guid eventClass, byte opcode) =>
+        ClassStarts.AsSpan().IndexOf(StartOf(eventClass)) is >= 0 and int at && Groups[at].Class == eventClass
+            ? (ushort)((Groups[at].Group << 8) | opcode)
+            : NoHook;
 
-        return NoHook;
-    }
+    private static int StartOf(Guid guid) => Unsafe.As<Guid, int>(ref guid);
 
     // The kernel logs image loads in the process group.
     private static ref readonly (byte Group, string? Name, Guid Class) Find(ushort hook) =>

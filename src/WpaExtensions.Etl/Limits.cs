@@ -1,6 +1,6 @@
 namespace WpaExtensions.Etl;
 
-/// <summary>Bounds that keep a damaged file from costing more than a whole one. docs/reading-traces.md lists them.</summary>
+/// <summary>Bounds that keep a damaged file from costing more than a whole one. docs/reading-traces.md lists the main ones.</summary>
 internal static class Limits
 {
     /// <summary>Windows allows 16 MiB.</summary>

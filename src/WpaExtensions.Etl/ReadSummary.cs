@@ -1,3 +1,5 @@
+using WpaExtensions.Etl.Container;
+
 namespace WpaExtensions.Etl;
 
 /// <summary>How many events of one kind a recording holds, and when.</summary>
@@ -18,7 +20,7 @@ public sealed record ReadSummary(IReadOnlyList<EventCount> Kinds, IReadOnlyList<
     public long EventsLost => Oddities[ReaderOddities.LostEvents];
 
     /// <summary>In the order in which the buffers were read.</summary>
-    internal ulong[] ProvidersOfBuffers { get; init; } = [];
+    internal ProviderEvents[] ProvidersOfBuffers { get; init; } = [];
 
     public long CountOf(params ushort[] hooks) => Kinds.Where(kind => hooks.Contains(kind.Hook)).Sum(kind => kind.Count);
 

@@ -23,12 +23,21 @@ public sealed class TraceClock
         _maxTicks = (ulong)Math.Min((double)Limits.TimeNs / NanosecondsPerSecond * ticksPerSecond, 1L << 62);
     }
 
+    /// <summary>The first timestamp that is too late to believe.</summary>
+    internal long EndOfUsualTicks => Math.Min(_originTicks, long.MaxValue - (long)_maxTicks) + (long)_maxTicks;
+
     /// <summary>The time of a timestamp. An absurd one gives a time 417 days away.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long TimeNs(long ticks) => _originNs + DurationNs(ticks - _originTicks);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long DurationNs(long ticks) => (ulong)ticks < _maxTicks ? Scale((ulong)ticks) : ScaleUnusual(ticks);
+
+    /// <summary>Whether it is believable and not before the start. So are all later ones, up to <see cref="EndOfUsualTicks"/>.</summary>
+    internal bool IsUsual(long ticks) => ticks > 0 && ticks >= _originTicks && ticks < EndOfUsualTicks;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal long UsualTimeNs(long ticks) => _originNs + Scale((ulong)(ticks - _originTicks));
 
     /// <summary>Fails for a timestamp that is missing or absurd.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -1,10 +1,14 @@
 using System.Numerics;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace WpaExtensions.Etl.Container;
 
 /// <summary>Reads, decompresses and frames buffers. Each thread has its own.</summary>
 internal sealed class BufferDecoder
 {
+    private const int CacheLineBytes = 64;
+
     private readonly DamageLog _damage;
     private readonly EventSelector _selector;
     private byte[] _compressed = [];
@@ -12,7 +16,7 @@ internal sealed class BufferDecoder
     public BufferDecoder(EventRouter router, ReadSession session)
     {
         (Census, _damage) = (new EventCensus(router), session.Damage);
-        _selector = new EventSelector(Census, session.Oddities);
+        _selector = new EventSelector(Census, new ProviderSieve(), session.Oddities);
     }
 
     public EventCensus Census { get; }
@@ -24,8 +28,7 @@ internal sealed class BufferDecoder
     {
         (buffer.File, buffer.Cpu) = (location.File, location.Header.Cpu);
         ReadOnlySpan<byte> events = ReadEvents(location, buffer, out bool isWhole);
-        int end = _selector.Select(buffer, events.Length, location.FirstNs);
-        (location.LastNs, location.Providers) = (_selector.LastNs, _selector.Providers);
+        int end = _selector.Select(location, buffer, events.Length);
         if (location.IsCut)
         {
             return;
@@ -46,11 +49,19 @@ internal sealed class BufferDecoder
     {
         if (array.Length < length)
         {
-            // It is reused to the end, so the collector is spared moving it from one generation to the next.
-            array = GC.AllocateUninitializedArray<byte>((int)BitOperations.RoundUpToPowerOf2((uint)length), pinned: true);
+            array = GC.AllocateUninitializedArray<byte>((int)BitOperations.RoundUpToPowerOf2((uint)length));
         }
 
         return array.AsSpan(0, length);
+    }
+
+    // The system copies from its cache half as fast again to the same place in a cache line.
+    private static Span<byte> ReserveInLine(LoadedBuffer buffer, int length, long fileOffset)
+    {
+        Span<byte> room = Reserve(ref buffer.Bytes, length + CacheLineBytes);
+        nint address = Unsafe.ByteOffset(ref Unsafe.NullRef<byte>(), ref MemoryMarshal.GetReference(room));
+        buffer.Start = (int)(fileOffset - address) & (CacheLineBytes - EventHeaders.Alignment);
+        return room.Slice(buffer.Start, length);
     }
 
     private ReadOnlySpan<byte> ReadEvents(BufferLocation location, LoadedBuffer buffer, out bool isWhole)
@@ -58,10 +69,16 @@ internal sealed class BufferDecoder
         (EtlFile file, long start, BufferHeader header) = (location.File, location.Offset + BufferHeader.Length, location.Header);
         int stored = (int)Math.Min(header.StoredBytes - BufferHeader.Length, file.Length - start);
         int used = header.UsedBytes - BufferHeader.Length;
+        (buffer.Start, isWhole) = (0, true);
+        if (location.StandIn is { } kept)
+        {
+            kept.CopyTo(Reserve(ref buffer.Bytes, kept.Length));
+            return kept;
+        }
+
         if (!header.IsCompressed)
         {
-            isWhole = true;
-            return file.Read(start, Reserve(ref buffer.Bytes, Math.Min(used, stored)));
+            return file.Read(start, ReserveInLine(buffer, Math.Min(used, stored), start));
         }
 
         Span<byte> events = Reserve(ref buffer.Bytes, (int)Math.Min(used, (stored + (long)BufferHeader.Length) * Limits.BufferExpansion));

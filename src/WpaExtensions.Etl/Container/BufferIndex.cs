@@ -7,8 +7,11 @@ internal sealed record BufferLocation(EtlFile File, long Offset, BufferHeader He
     /// <summary>No event in it is later, wanted or not. It is known once the buffer has been loaded.</summary>
     public long LastNs { get; set; } = long.MaxValue;
 
-    /// <summary>The <see cref="ProviderBits"/> of its events, known likewise.</summary>
-    public ulong Providers { get; set; } = ProviderBits.All;
+    /// <summary>Known likewise.</summary>
+    public ProviderEvents Providers { get; set; } = ProviderEvents.Unknown;
+
+    /// <summary>Events from an earlier reading, to be loaded instead of all that the file has here.</summary>
+    public byte[]? StandIn { get; init; }
 
     public bool IsCut => Offset + Header.StoredBytes > File.Length;
 }

@@ -7,7 +7,7 @@ namespace WpaExtensions.Etl.Container;
 /// Frames events and tells their kind. Nearly all have one of a few kernel headers that differ only in the event's size, so each
 /// of those is worked out once and then copied.
 /// </summary>
-internal sealed class EventFramer(EventCensus census)
+internal sealed class EventFramer(EventCensus census, ProviderSieve sieve)
 {
     private const int SlotBits = 8;
     private const int SizeShift = 32;
@@ -15,12 +15,9 @@ internal sealed class EventFramer(EventCensus census)
 
     private readonly KnownHeader[] _known = NoKnownHeaders();
 
-    /// <summary>The <see cref="ProviderBits"/> of the events since it was last cleared.</summary>
-    public ulong Providers { get; set; }
-
-    /// <summary>Null if no valid event is at the offset.</summary>
+    /// <summary>Moves the offset past the event. Null if no valid event is there.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public EventCensus.Tally? Frame(ReadOnlySpan<byte> events, int offset, ref EventFrame frame)
+    public EventCensus.Tally? Frame(ReadOnlySpan<byte> events, ref int offset, ref EventFrame frame)
     {
         if (offset > events.Length - sizeof(ulong))
         {
@@ -34,13 +31,16 @@ internal sealed class EventFramer(EventCensus census)
         ref KnownHeader known = ref SlotFor(start & AllButSize);
         if (known.Start != (start & AllButSize) || size < known.Frame.PayloadOffset || size > events.Length - offset)
         {
-            return FrameUnknown(events, offset, ref frame);
+            EventCensus.Tally? kind = FrameUnknown(events, offset, ref frame);
+            offset = kind is null ? offset : frame.NextOffset;
+            return kind;
         }
 
         frame = known.Frame;
         frame.Offset = offset;
         frame.Size = (ushort)size;
         frame.Time = Unsafe.ReadUnaligned<long>(ref Unsafe.Add(ref record, known.TicksOffset));
+        offset += EventHeaders.Align(size);
         return known.Kind;
     }
 
@@ -60,8 +60,11 @@ internal sealed class EventFramer(EventCensus census)
         }
 
         EventCensus.Tally kind = census.KindOf(frame, events[offset..]);
-        Providers |= kind.ProviderBit;
-        if (frame.HasKernelHeader)
+        if (frame.Hook == KernelGroups.NoHook)
+        {
+            sieve.Add(kind.ProviderBit, events.Slice(offset, frame.Size));
+        }
+        else if (frame.HasKernelHeader)
         {
             ulong start = MemoryMarshal.Read<ulong>(events[offset..]) & AllButSize;
             SlotFor(start) = new() { Start = start, Frame = frame, TicksOffset = EventHeaders.TicksOffset(frame.Kind), Kind = kind };

@@ -7,30 +7,24 @@ namespace WpaExtensions.Etl.Container;
 /// Counts a buffer's events and lists the wanted ones, in one walk while the bytes are in this core's cache. Ordering and delivery
 /// cost by the event. Half of a trace's events are stacks, and most directly follow their event, so the two travel on as one.
 /// </summary>
-internal sealed class EventSelector(EventCensus census, OddityLog oddities)
+internal sealed class EventSelector(EventCensus census, ProviderSieve sieve, OddityLog oddities)
 {
-    private readonly EventFramer _framer = new(census);
-    private int _stepsBack;
-    private int _timeless;
+    private readonly EventFramer _framer = new(census, sieve);
+    private readonly BufferTimes _times = new(oddities);
 
     // The latest wanted event, to which a stack may belong.
     private (int NextOffset, long Ticks, bool WasKept) _owner;
 
-    /// <summary>No event in the latest buffer is later.</summary>
-    public long LastNs { get; private set; }
-
-    /// <summary>The <see cref="ProviderBits"/> of the latest buffer.</summary>
-    public ulong Providers => _framer.Providers;
-
     /// <summary>Fills in the buffer's frames, in time order, and returns the offset at which its valid events end.</summary>
-    public int Select(LoadedBuffer buffer, int length, long firstNs)
+    public int Select(BufferLocation location, LoadedBuffer buffer, int length)
     {
-        (buffer.FrameCount, _stepsBack, _timeless, _owner.NextOffset, LastNs, _framer.Providers) = (0, 0, 0, -1, firstNs, 0);
-        int end = Walk(buffer, length, firstNs);
-        census.EndBuffer();
-        oddities.Add(ReaderOddities.MissingTimestamp, _timeless);
-        oddities.Add(ReaderOddities.StepBack, _stepsBack);
-        if (_stepsBack > 0)
+        (buffer.FrameCount, _owner.NextOffset) = (0, -1);
+        _times.Begin(buffer.File.Clock, location.FirstNs);
+        sieve.Begin(length);
+        int end = Walk(buffer, buffer.Bytes.AsSpan(0, buffer.Start + length)) - buffer.Start;
+        (location.LastNs, location.Providers) = (_times.End(), sieve.End(_times.AreAllGiven));
+        census.EndBuffer(buffer.File.Clock);
+        if (!_times.AreInOrder)
         {
             buffer.Frames.AsSpan(0, buffer.FrameCount).Sort(static (left, right) =>
                 left.Time != right.Time ? left.Time.CompareTo(right.Time) : left.Offset - right.Offset);
@@ -39,57 +33,61 @@ internal sealed class EventSelector(EventCensus census, OddityLog oddities)
         return end;
     }
 
-    private int Walk(LoadedBuffer buffer, int length, long previousNs)
+    private int Walk(LoadedBuffer buffer, ReadOnlySpan<byte> events)
     {
-        ReadOnlySpan<byte> events = buffer.Bytes.AsSpan(0, length);
-        TraceClock clock = buffer.File.Clock;
-        for (int offset = 0; ;)
+        ref EventFrame frame = ref buffer.NextFrame();
+        for (int offset = buffer.Start; ;)
         {
-            ref EventFrame frame = ref buffer.NextFrame();
-            if (_framer.Frame(events, offset, ref frame) is not { } kind)
+            if (_framer.Frame(events, ref offset, ref frame) is not { } kind)
             {
-                LastNs = Math.Max(LastNs, previousNs);
                 return offset;
             }
 
-            offset += EventHeaders.Align(frame.Size);
             long ticks = frame.Time;
-            if (!clock.TryGetTimeNs(ticks, out long timeNs))
+            if (_times.TryAdd(ticks))
             {
-                timeNs = previousNs;
-                _timeless++;
+                kind.AddTicks(ticks);
+                if (kind.Use == EventUse.None || (kind.Use == EventUse.Stack && !_owner.WasKept && FollowsOwner(buffer, frame)))
+                {
+                    continue;
+                }
+
+                frame.Time = buffer.File.Clock.UsualTimeNs(ticks);
             }
-            else if (timeNs < previousNs)
+            else
             {
-                LastNs = Math.Max(LastNs, previousNs);
-                _stepsBack++;
+                kind.Add(frame.Time = _times.AddUnusual(ticks));
             }
 
-            frame.Time = previousNs = timeNs;
-            kind.Add(timeNs);
-            if (kind.IsAttachable)
+            if (Keeps(kind, buffer, ref frame, ticks, offset))
             {
-                var stack = new StackEvent(buffer.PayloadOf(frame), frame.PointerSize);
-                bool hasOwner = stack.HasFrames && frame.Offset == _owner.NextOffset && stack.EventTicks == _owner.Ticks;
-                if (!hasOwner || _owner.WasKept)
-                {
-                    AddStack(buffer, ref frame, hasOwner);
-                }
-            }
-            else if (kind.Reader is { } reader)
-            {
-                ReadNow(reader, buffer, ref frame);
-                buffer.FrameCount += kind.IsWanted ? 1 : 0;
-            }
-            else if (kind.IsWanted)
-            {
-                _owner.NextOffset = offset;
-                _owner.Ticks = ticks;
-                _owner.WasKept = kind.Filter is null || Passes(kind.Filter, buffer, ref frame);
-                buffer.FrameCount += _owner.WasKept ? 1 : 0;
+                buffer.FrameCount++;
+                frame = ref buffer.NextFrame();
             }
         }
     }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool Keeps(EventCensus.Tally kind, LoadedBuffer buffer, ref EventFrame frame, long ticks, int nextOffset)
+    {
+        if (kind.Use == EventUse.Ordered)
+        {
+            (_owner.NextOffset, _owner.Ticks) = (nextOffset, ticks);
+            return _owner.WasKept = kind.Filter is null || Passes(kind.Filter, buffer, ref frame);
+        }
+
+        if (kind.Use == EventUse.ByBuffer)
+        {
+            ReadNow(kind.Reader!, buffer, ref frame);
+            return kind.IsWanted;
+        }
+
+        return kind.Use == EventUse.Stack && KeepsStackApart(buffer, ref frame);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool FollowsOwner(LoadedBuffer buffer, in EventFrame stack) => stack.Offset == _owner.NextOffset
+        && new StackEvent(buffer.PayloadOf(stack), stack.PointerSize) is { HasFrames: true } read && read.EventTicks == _owner.Ticks;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static bool Passes(EventPredicate filter, LoadedBuffer buffer, ref EventFrame frame) => filter(new EtlEvent(buffer, ref frame));
@@ -99,22 +97,22 @@ internal sealed class EventSelector(EventCensus census, OddityLog oddities)
         reader.Read(new EtlEvent(buffer, ref frame));
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static void AddStack(LoadedBuffer buffer, ref EventFrame frame, bool hasOwner)
+    private bool KeepsStackApart(LoadedBuffer buffer, ref EventFrame frame)
     {
-        ref EventFrame carrier = ref hasOwner ? ref buffer.Frames[buffer.FrameCount - 1] : ref frame;
-        if (hasOwner)
+        bool hasOwner = FollowsOwner(buffer, frame);
+        if (hasOwner && !_owner.WasKept)
         {
-            carrier.StackPayloadOffset = frame.PayloadOffset;
-        }
-        else
-        {
-            buffer.FrameCount++;
+            return false;
         }
 
+        ref EventFrame carrier = ref hasOwner ? ref buffer.Frames[buffer.FrameCount - 1] : ref frame;
+        carrier.StackPayloadOffset = hasOwner ? frame.PayloadOffset : default;
         if (new StackEvent(buffer.PayloadOf(frame), frame.PointerSize) is { HasFrames: true } stack)
         {
             carrier.StackPart = stack.Part;
             carrier.StackDigest = FastHash.Of(stack.Frames.Bytes);
         }
+
+        return !hasOwner;
     }
 }

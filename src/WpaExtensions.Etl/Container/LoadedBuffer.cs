@@ -7,6 +7,10 @@ namespace WpaExtensions.Etl.Container;
 internal sealed class LoadedBuffer(ReadSession session)
 {
     public byte[] Bytes = [];
+
+    /// <summary>Where the events begin in <see cref="Bytes"/>.</summary>
+    public int Start;
+
     public EventFrame[] Frames = new EventFrame[16];
     public int FrameCount;
     public int Cpu;

@@ -74,16 +74,9 @@ public sealed class ChunkedList<T> : IReadOnlyList<T>
             Array.Resize(ref _chunks, Math.Max(1, chunk * 2));
         }
 
-        if (chunk == 0)
-        {
-            Array.Resize(ref _last, Math.Max(4, Count * 4));
-        }
-        else
-        {
-            // The collector would copy a small chunk twice as it ages. .NET 6 cannot pin references.
-            _last = GC.AllocateUninitializedArray<T>(ChunkLength, pinned: !RuntimeHelpers.IsReferenceOrContainsReferences<T>());
-        }
-
-        _chunks[chunk] = _last;
+        // Memory that is never filled is then never touched.
+        T[] grown = GC.AllocateUninitializedArray<T>(chunk == 0 ? Math.Max(4, Count * 4) : ChunkLength);
+        _last.AsSpan(0, chunk == 0 ? Count : 0).CopyTo(grown);
+        _chunks[chunk] = _last = grown;
     }
 }

@@ -11,6 +11,8 @@ public sealed class SampleIntervals
 
     internal SampleIntervals(List<(long FromNs, long IntervalNs)> changes) => _changes = changes;
 
+    internal long ShortestNs => _changes.Count == 0 ? DefaultNs : _changes.Min(change => change.IntervalNs);
+
     public long IntervalNsAt(long timeNs) => _changes.Count switch
     {
         0 => DefaultNs,

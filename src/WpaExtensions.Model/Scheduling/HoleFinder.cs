@@ -84,11 +84,16 @@ internal sealed class HoleFinder
         if (FoundAny || hasLosses)
         {
             // A trace that is known to lose events cannot vouch for any turn that went unsampled, or for one with no end.
+            long tooShortNs = MaxMissedSamples * intervals.ShortestNs;
             foreach (TraceThread thread in scheduler.Threads)
             {
-                for (int index = 0; index < thread.Timeline.Slices.Count; index++)
+                ChunkedList<CpuSlice> slices = thread.Timeline.Slices;
+                for (int index = 0; index < slices.Count; index++)
                 {
-                    CheckTurn(new CpuTurn(thread, index), sampled, intervals, minGapNs: 0);
+                    if (slices[index].EndNs - slices[index].StartNs > tooShortNs)
+                    {
+                        CheckTurn(new CpuTurn(thread, index), sampled, intervals, minGapNs: 0);
+                    }
                 }
             }
         }

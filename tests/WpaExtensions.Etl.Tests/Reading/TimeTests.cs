@@ -74,6 +74,24 @@ public sealed class TimeTests
     }
 
     [TestMethod]
+    public void Events_that_nobody_wants_are_counted_with_their_first_and_last_times_in_any_order() =>
+        Gen.Select(Gen.Int[0, 2], Gen.Int[0, 2], Gen.Int[-20, 300], (cpu, kind, time) => (Cpu: cpu, Kind: kind, Us: time)).Array[1, 300].Check(
+            events =>
+            {
+                using var folder = new TempFolder();
+                using var recording = EtlRecording.Open(folder.Write("unwanted.etl", Write(Small, writer => Array.ForEach(events, e =>
+                    writer.Kernel(
+                        new(e.Cpu, writer.Options.TimestampAt(TimeSpan.FromMicroseconds(e.Us))), KernelHeader.System,
+                        hook: 0x0F80 + e.Kind, version: 2, new Payload(8).U32(0))))));
+
+                recording.Read(new()).Kinds.Where(kind => kind.Hook >= 0x0F80)
+                    .Select(kind => (kind.Hook - 0x0F80, kind.Count, kind.FirstNs, kind.LastNs)).Should().Equal(
+                        events.GroupBy(e => e.Kind, e => 1000L * e.Us).OrderBy(kind => kind.Key)
+                            .Select(kind => (kind.Key, kind.LongCount(), kind.Min(), kind.Max())));
+            },
+            cases: 50);
+
+    [TestMethod]
     public void An_event_that_comes_too_late_to_sort_is_delivered_with_a_warning_and_time_never_goes_back()
     {
         byte[] file = Write(Small, writer =>
