@@ -48,13 +48,13 @@ internal sealed class ReadyingChains(TraceView view, CriticalPath paths, WaitKin
             .Where(wait => wait.Index > 0 && !hung.Contains((wait.Thread, wait.Index)) && !IsIdle(kinds.Of(wait)));
         var links = new List<ChainLink>();
         int number = 1;
-        foreach (ThreadWait wait in LongestFirst(inHangs).Concat(LongestFirst(longWaits)))
+        foreach (ThreadWait wait in LongestFirst(inHangs).Concat(LongestFirst(WithLeads(longWaits))))
         {
             WaitKind kind = hung.Contains((wait.Thread, wait.Index)) ? WaitKind.Lock : kinds.Of(wait);
             List<ChainLink> chain = wait.Blocked.IsEmpty ? [] : Follow(wait);
 
             // A wait that may be idle is worth showing only if someone was working towards its end.
-            if (chain.Count > 0 && (kind is not (WaitKind.Other or WaitKind.LockOrIdle) || IsWork(chain[^1].State)))
+            if (chain.Count > 0 && (!MayBeIdle(kind) || IsWork(chain[^1].State)))
             {
                 links.AddRange(chain.Select((link, depth) => link with { Chain = number, Depth = depth }));
                 chain.ForEach(link => _ = link.Wait is { } own && _chainByWait.TryAdd((own.Thread, own.Index), number));
@@ -72,6 +72,8 @@ internal sealed class ReadyingChains(TraceView view, CriticalPath paths, WaitKin
 
     private static bool IsIdle(WaitKind kind) => kind is WaitKind.Idle or WaitKind.Sleep;
 
+    private static bool MayBeIdle(WaitKind kind) => kind is WaitKind.Other or WaitKind.LockOrIdle;
+
     private static bool IsWork(LinkState state) =>
         state is LinkState.Running or LinkState.Ready or LinkState.Disk or LinkState.Gc or LinkState.ThreadPool or LinkState.Waiting;
 
@@ -88,6 +90,26 @@ internal sealed class ReadyingChains(TraceView view, CriticalPath paths, WaitKin
         { Wait.Source: WakeSource.Dpc } => LinkState.Dpc,
         _ => LinkState.Unknown,
     };
+
+    // Without ReadyThread, a search of every CPU's turns shows that most waits lead nowhere. That is far quicker in the order of time.
+    private IEnumerable<ThreadWait> WithLeads(IEnumerable<ThreadWait> waits)
+    {
+        if (view.Trace.Scheduler.HasReadyEvents)
+        {
+            return waits;
+        }
+
+        (ThreadTimeline Timeline, int Index, long WokenNs)[] places =
+            [.. waits.Select(wait => (wait.Thread.Timeline, wait.Index, wait.WokenNs))];
+        return StableOrder.Of(Array.ConvertAll(places, place => place.WokenNs)).Where(at => HasLead(WaitAt(at))).OrderBy(at => at)
+            .Select(WaitAt);
+
+        ThreadWait WaitAt(int at) => places[at].Timeline.WaitBefore(places[at].Index)!.Value;
+    }
+
+    private bool HasLead(ThreadWait wait) => !MayBeIdle(kinds.Of(wait)) || (!wait.Blocked.IsEmpty && paths
+        .Of(Subject.Awaited(wait.Thread, wait.Blocked), static (_, depth) => depth > 0)
+        .Exists(stretch => stretch.Depth > 0 || IsWork(StateOf(stretch))));
 
     private int? EarlierChainOf(ThreadWait wait, int depth) =>
         depth >= RepeatedDepth && _chainByWait.TryGetValue((wait.Thread, wait.Index), out int chain) ? chain : null;

@@ -43,7 +43,7 @@ internal sealed class WaitResolver(Trace trace, WaitKinds kinds, WaitEndings end
             // A pool thread's time-out is routine. That of a condition variable, or of a hung thread's wait for a message, is not.
             bool wasAwaited = kind == WaitKind.Idle && (kinds.IsCall(wait) || WaitKinds.ByReason(wait.Reason) == WaitKind.LockOrIdle
                 || (wait.Reason == WaitReason.WrUserRequest && visit.Waiter is null && walk.Subject.IsThread));
-            return [new Piece(EndOfPath(Waiting(PathState.Unknown), wasAwaited ? WaitKind.Other : kind, ending))];
+            return [new Piece(EndOfPath(visit, range, wait, wasAwaited ? WaitKind.Other : kind, ending))];
         }
 
         if (kind == WaitKind.Lock)
@@ -57,14 +57,14 @@ internal sealed class WaitResolver(Trace trace, WaitKinds kinds, WaitEndings end
         Stretch Waiting(PathState state) => visit.As(state, range) with { Wait = wait };
     }
 
-    private static Stretch EndOfPath(Stretch stretch, WaitKind kind, WaitEnding ending)
+    private static Stretch EndOfPath(Visit visit, TimeRange range, in ThreadWait wait, WaitKind kind, WaitEnding ending)
     {
         PathState state = (ending.By, kind) switch
         {
             (EndedBy.Disk, _) => PathState.Disk,
             (EndedBy.Network, _) => PathState.Network,
             (_, WaitKind.Lock) => PathState.Lock,
-            (EndedBy.Unknown, _) when stretch.Wait?.Source == WakeSource.NotRecorded => PathState.Unknown,
+            (EndedBy.Unknown, _) when wait.Source == WakeSource.NotRecorded => PathState.Unknown,
             (_, WaitKind.Sleep) => PathState.Sleep,
             (_, WaitKind.Paging) => PathState.Disk,
             (EndedBy.Timer, not WaitKind.Idle) => PathState.Timeout,
@@ -72,8 +72,9 @@ internal sealed class WaitResolver(Trace trace, WaitKinds kinds, WaitEndings end
         };
 
         // A wait for a lock is known to be that whatever ended it.
-        Basis basis = state is PathState.Lock or PathState.Unknown ? stretch.Basis : stretch.Basis.Weakest(ending.Basis);
-        return stretch with { State = state, Request = ending.Request, Basis = basis };
+        Basis basis = state is PathState.Lock or PathState.Unknown ? visit.Basis : visit.Basis.Weakest(ending.Basis);
+        var stretch = new Stretch(visit.Thread, range, visit.Waiter, state, basis) { Wait = wait };
+        return ending.Request is null ? stretch : stretch with { Request = ending.Request };
     }
 
     private IEnumerable<Piece> Holders(Walk walk, Visit visit, Stretch stretch, WaitEnding ending) =>
