@@ -52,6 +52,9 @@ public static class Investigations
 
     public static TableDefinition? FindTable(string id) => Tables.FirstOrDefault(table => table.Id == id);
 
+    internal static TraceParts PartsFor(TableDefinition definition) =>
+        All.SelectMany(investigation => investigation.Tables).First(table => table.Definition == definition).Reads;
+
     /// <summary>The tables whose events the trace lacks, each with what to record.</summary>
     private static IEnumerable<(TableDefinition Table, string Advice)> Lacking(Trace trace) =>
         from table in All.SelectMany(investigation => investigation.Tables)

@@ -27,7 +27,9 @@ internal static class TraceLoader
     /// <summary>The command must have <see cref="SharedOptions.Analysis"/>.</summary>
     /// <param name="warnsOfScope">As for <see cref="Load"/>.</param>
     /// <param name="isOneQuestion">The command gives one table, call tree or diagnosis, and so needs only the names in that.</param>
-    public static TraceAnalysis Analyze(this Invocation run, string path, bool warnsOfScope = true, bool isOneQuestion = false)
+    /// <param name="parts">What that question needs.</param>
+    public static TraceAnalysis Analyze(
+        this Invocation run, string path, bool warnsOfScope = true, bool isOneQuestion = false, TraceParts parts = TraceParts.All)
     {
         AnalysisOptions options = run.AnalysisOptions();
 
@@ -36,7 +38,7 @@ internal static class TraceLoader
         run.Afterwards = null;
 
         SymbolPath symbolPath = run.ChosenSymbolPath();
-        Trace trace = run.Load(path, warnsOfScope);
+        Trace trace = run.Load(path, warnsOfScope, parts);
         TraceAnalysis analysis = run.Call?.Traces.Holding(trace).Analyze(run.Scope, options, symbolPath)
             ?? new TraceAnalysis(trace, options, new FrameResolver(trace, run.SymbolsOf(trace, symbolPath)));
         TraceSymbols symbols = analysis.Frames.Symbols;
@@ -47,10 +49,11 @@ internal static class TraceLoader
 
     /// <summary>Reads a trace behind a progress bar, and warns of whatever can change the results.</summary>
     /// <param name="warnsOfScope">False for a command that reports <see cref="Misses"/> itself, as an error.</param>
-    public static Trace Load(this Invocation run, string path, bool warnsOfScope = true)
+    /// <param name="parts">A trace that is kept for later questions is loaded whole.</param>
+    public static Trace Load(this Invocation run, string path, bool warnsOfScope = true, TraceParts parts = TraceParts.All)
     {
         Scope scope = run.Scope;
-        Trace trace = run.Call?.Traces.Of(path) is { } kept ? kept.Trace ??= Read() : Read();
+        Trace trace = run.Call?.Traces.Of(path) is { } kept ? kept.Trace ??= Read(TraceParts.All) : Read(parts);
         foreach (string warning in TraceHealth.Warnings(trace.Summary))
         {
             run.Warn($"{path}: {warning}");
@@ -70,7 +73,11 @@ internal static class TraceLoader
 
         return trace;
 
-        Trace Read() => run.WithProgress($"Reading {Path.GetFileName(path)}", progress => Trace.Load(path, progress, run.Cancellation));
+        Trace Read(TraceParts wanted)
+        {
+            Collector.PostponeFor(path);
+            return run.WithProgress($"Reading {Path.GetFileName(path)}", progress => Trace.Load(path, wanted, progress, run.Cancellation));
+        }
     }
 
     /// <summary>The ways in which <c>--process</c>, <c>--from</c> and <c>--to</c> name nothing that is in the trace.</summary>

@@ -20,8 +20,12 @@ public sealed class Trace
     private ClrDetails? _details;
 
     // One tracker for each subject: each subscribes to its events, the file is read once, and each hands over what it built.
-    internal Trace(EtlRecording recording, EventRouter router, IProgress<double>? progress, CancellationToken cancellation)
+    internal Trace(
+        EtlRecording recording, EventRouter router, TraceParts parts, IProgress<double>? progress, CancellationToken cancellation)
     {
+        // A tracker that is not needed subscribes to a router that gets no events.
+        EventRouter For(TraceParts part) => parts.HasFlag(part) ? router : new();
+
         var oddities = new OddityLog();
         var flags = new KernelFlagsTracker(router);
         var driveLetters = new DriveLetters(router);
@@ -29,19 +33,20 @@ public sealed class Trace
         var threads = new ThreadTracker(router, processes);
         var images = new ImageTracker(router, processes, driveLetters);
         Code = new TraceCode(router, processes);
-        var files = new FileNameTracker(router, driveLetters);
-        var stacks = new StackJoiner(router, threads, Stacks);
+        var files = new FileNameTracker(For(TraceParts.Storage), driveLetters);
+        var stacks = new StackJoiner(For(TraceParts.Samples), threads, Stacks);
         var trim = new TrimTracker(router);
-        var scheduler = new SchedulerTracker(router, threads, stacks, trim, oddities);
-        var samples = new SampleTracker(router, threads, stacks, scheduler);
-        var disk = new DiskTracker(router, threads, files, stacks);
-        var fileOperations = new FileOperationTracker(router, threads, files, driveLetters, stacks);
-        var registry = new RegistryTracker(router, threads, stacks);
-        var virtualMemory = new VirtualMemoryTracker(router, processes, threads, stacks);
-        var pageFaults = new PageFaultTracker(router, threads, files, stacks);
-        var dotNet = new DotNetTracker(router, processes, threads);
-        var ui = new UiTracker(router, processes, threads);
-        Logs = new TraceLogs(new Tracking(router, processes, threads, scheduler, files, driveLetters, stacks));
+        var scheduler = new SchedulerTracker(For(TraceParts.Switches), threads, stacks, trim, oddities);
+        var samples = new SampleTracker(For(TraceParts.Samples), threads, stacks, scheduler);
+        var disk = new DiskTracker(For(TraceParts.Storage), threads, files, stacks);
+        var fileOperations = new FileOperationTracker(For(TraceParts.Storage), threads, files, driveLetters, stacks);
+        var registry = new RegistryTracker(For(TraceParts.Registry), threads, stacks);
+        var virtualMemory = new VirtualMemoryTracker(For(TraceParts.All), processes, threads, stacks);
+        var pageFaults = new PageFaultTracker(For(TraceParts.Storage), threads, files, stacks);
+        var dotNet = new DotNetTracker(For(TraceParts.DotNet), processes, threads);
+        var ui = new UiTracker(For(TraceParts.All), processes, threads);
+        var tracking = new Tracking(For(TraceParts.DotNet), processes, threads, scheduler, files, driveLetters, stacks);
+        Logs = new TraceLogs(part => tracking with { Router = For(part) });
 
         Summary = recording.Read(router, progress, oddities, cancellation);
 
@@ -115,16 +120,27 @@ public sealed class Trace
 
     public UiActivity Ui { get; }
 
+    /// <summary>For rows that tie. The order of <see cref="Threads"/> depends on which <see cref="TraceParts"/> were loaded.</summary>
+    internal IReadOnlyList<TraceThread> ThreadsById => field ??= [.. Threads.OrderBy(thread => thread.Tid)];
+
     /// <summary>Interrupts, the network, calls to other processes and to the file system, memory peaks, and .NET's events.</summary>
     internal TraceLogs Logs { get; }
 
     /// <param name="path">An .etl file, or a zip archive that holds one recording.</param>
     /// <param name="progress">Gets the share done, from 0 to 1.</param>
     /// <exception cref="UnreadableTraceException">The file is missing, unreadable, or no trace.</exception>
-    public static Trace Load(string path, IProgress<double>? progress = null, CancellationToken cancellation = default)
+    public static Trace Load(string path, IProgress<double>? progress = null, CancellationToken cancellation = default) =>
+        Load(path, TraceParts.All, progress, cancellation);
+
+    internal static Trace Load(string path, TraceParts parts, IProgress<double>? progress, CancellationToken cancellation)
     {
         using var recording = EtlRecording.Open(path, cancellation);
-        return new Trace(recording, new EventRouter(), progress, cancellation);
+        var trace = new Trace(recording, new EventRouter(), parts, progress, cancellation);
+
+        // Without a rundown, an event of any kind can be the one that tells a thread's process.
+        return parts == TraceParts.All || trace.Threads.All(thread => thread.Process is not null)
+            ? trace
+            : new Trace(recording, new EventRouter(), TraceParts.All, progress, cancellation);
     }
 
     /// <summary>Opens its files again, for events that the model does not keep.</summary>

@@ -18,7 +18,8 @@ public sealed class ArchitectureTests
     [DynamicData(nameof(Layers))]
     public void A_layer_uses_no_later_one_and_looks_nothing_up_through_the_analysis(string layer)
     {
-        string later = string.Join('|', Layers.SkipWhile(other => other != layer).Skip(1).Concat(["Health", "Hosting", "Stacks"]));
+        string later =
+            string.Join('|', Layers.SkipWhile(other => other != layer).Skip(1).Concat(["Health", "Hosting", "Overviews", "Stacks"]));
         TypesShouldConjunction rule = Types().That().ResideInNamespaceMatching($@"^WpaExtensions\.Analysis\.{layer}\b")
             .Should().NotDependOnAny(Types().That().ResideInNamespaceMatching($@"^WpaExtensions\.Analysis\.({later})\b"))
             .AndShould().NotDependOnAny(typeof(TraceAnalysis), typeof(Engine), typeof(Investigations));

@@ -8,8 +8,13 @@ internal sealed record Investigation<T>(IReadOnlyList<TableSource<T>> Tables, IR
 {
     /// <summary>The same, for whoever can supply its facts.</summary>
     public Investigation<TOuter> Given<TOuter>(Func<TOuter, T> create) => new(
-        [.. Tables.Select(
-            table => new TableSource<TOuter>(table.Definition, outer => table.Compute(create(outer)), table.WhenEmpty, table.Needs))],
+        [
+            .. Tables.Select(table =>
+                new TableSource<TOuter>(table.Definition, outer => table.Compute(create(outer)), table.WhenEmpty, table.Needs)
+                {
+                    Reads = table.Reads,
+                }),
+        ],
         [
             .. Detectors.Select(detector =>
                 new Detector<TOuter>(detector.Kind, outer => detector.Detect(create(outer)), detector.NextStep, detector.Needs)
@@ -22,7 +27,11 @@ internal sealed record Investigation<T>(IReadOnlyList<TableSource<T>> Tables, IR
 }
 
 /// <param name="WhenEmpty">What it means if the trace has what is needed and there are still no rows.</param>
-internal sealed record TableSource<T>(TableDefinition Definition, Func<T, Table> Compute, string WhenEmpty, params Requirement[] Needs);
+internal sealed record TableSource<T>(TableDefinition Definition, Func<T, Table> Compute, string WhenEmpty, params Requirement[] Needs)
+{
+    /// <summary>All that has to be loaded if only this table is asked for.</summary>
+    public TraceParts Reads { get; init; } = TraceParts.All;
+}
 
 /// <param name="NextStep">What to try next, for findings that have no advice of their own.</param>
 internal sealed record Detector<T>(string Kind, Func<T, IEnumerable<Finding>> Detect, string NextStep, params Requirement[] Needs)

@@ -45,7 +45,7 @@ public sealed class HostedTrace : IDisposable
             progress.Report(0);
             List<string> leftOut = [];
             using var recording = EtlRecording.Open(paths, leftOut, cancellation);
-            var trace = new Trace(recording, new EventRouter(), progress, cancellation);
+            var trace = new Trace(recording, new EventRouter(), TraceParts.All, progress, cancellation);
             progress.Report(1);
             return new(host, trace, trace.Header.StartTimeUtc, [.. leftOut]);
         }

@@ -22,32 +22,40 @@ internal readonly record struct WeighedEvent(TraceThread Thread, StackRef Stack,
 /// Within the view's time and processes, with durations clipped. Null for samples and waits, which are summed in their own ways.
 /// </param>
 internal sealed record StackMeasure(
-    string Key, string Noun, WeightUnit Unit, string Phrase, Requirement Need, Func<TraceView, IEnumerable<WeighedEvent>>? EventsIn = null)
+    string Key,
+    string Noun,
+    WeightUnit Unit,
+    string Phrase,
+    Requirement Need,
+    TraceParts Reads,
+    Func<TraceView, IEnumerable<WeighedEvent>>? EventsIn = null)
 {
-    public static StackMeasure Samples { get; } = new("samples", "sample", WeightUnit.Nanoseconds, "of CPU", Requirement.Samples);
+    public static StackMeasure Samples { get; } =
+        new("samples", "sample", WeightUnit.Nanoseconds, "of CPU", Requirement.Samples, TraceParts.Samples);
 
-    public static StackMeasure Waits { get; } = new("waits", "wait", WeightUnit.Nanoseconds, "blocked", Requirement.ContextSwitches);
+    public static StackMeasure Waits { get; } =
+        new("waits", "wait", WeightUnit.Nanoseconds, "blocked", Requirement.ContextSwitches, TraceParts.Switches);
 
     public static IReadOnlyList<StackMeasure> All { get; } =
     [
         Samples,
         Waits,
-        new("allocations", "sample", WeightUnit.Bytes, "allocated", UsageEvents.Allocations, view => view.ClrDetails.Allocations
-            .In(view.Options.Range, static one => one.TimeNs).Select(one => new WeighedEvent(one.Thread, one.Stack, one.SizeBytes))
-            .InProcessesOf(view)),
-        new("exceptions", "exception", WeightUnit.Events, "thrown", UsageEvents.Exceptions, view => view.ClrDetails.Exceptions
-            .In(view.Options.Range, static one => one.TimeNs).Select(one => new WeighedEvent(one.Thread, one.Stack, 1))
-            .InProcessesOf(view)),
-        new("contention", "wait", WeightUnit.Nanoseconds, "waiting for .NET locks", UsageEvents.Contentions, view =>
+        new("allocations", "sample", WeightUnit.Bytes, "allocated", UsageEvents.Allocations, TraceParts.DotNet,
+            view => view.ClrDetails.Allocations.In(view.Options.Range, static one => one.TimeNs)
+                .Select(one => new WeighedEvent(one.Thread, one.Stack, one.SizeBytes)).InProcessesOf(view)),
+        new("exceptions", "exception", WeightUnit.Events, "thrown", UsageEvents.Exceptions, TraceParts.DotNet,
+            view => view.ClrDetails.Exceptions.In(view.Options.Range, static one => one.TimeNs)
+                .Select(one => new WeighedEvent(one.Thread, one.Stack, 1)).InProcessesOf(view)),
+        new("contention", "wait", WeightUnit.Nanoseconds, "waiting for .NET locks", UsageEvents.Contentions, TraceParts.DotNet, view =>
             view.Trace.Logs.Contentions.InScope(view).Where(own => own.Call.HasEnded).Select(own =>
                 new WeighedEvent(own.Thread, own.StackWith(own.Call.StackField), own.Call.Range.Clip(view.Options.Range).DurationNs))),
-        new("file-time", "operation", WeightUnit.Nanoseconds, "in file operations", UsageEvents.FileCalls,
+        new("file-time", "operation", WeightUnit.Nanoseconds, "in file operations", UsageEvents.FileCalls, TraceParts.Storage,
             view => Files(view, call => call.HasEnded ? call.Range.Clip(view.Options.Range).DurationNs : null)),
-        new("file-bytes", "operation", WeightUnit.Bytes, "read from or written to files", UsageEvents.FileCalls,
+        new("file-bytes", "operation", WeightUnit.Bytes, "read from or written to files", UsageEvents.FileCalls, TraceParts.Storage,
             view => Files(view, call => call.SizeBytes > 0 ? call.SizeBytes : null)),
-        new("disk-time", "request", WeightUnit.Nanoseconds, "in disk requests", Requirement.DiskEvents,
+        new("disk-time", "request", WeightUnit.Nanoseconds, "in disk requests", Requirement.DiskEvents, TraceParts.Storage,
             view => Disk(view, request => new TimeRange(request.StartNs, request.EndNs).Clip(view.Options.Range).DurationNs)),
-        new("disk-bytes", "request", WeightUnit.Bytes, "read from or written to disks", Requirement.DiskEvents,
+        new("disk-bytes", "request", WeightUnit.Bytes, "read from or written to disks", Requirement.DiskEvents, TraceParts.Storage,
             view => Disk(view, request => request.SizeBytes)),
     ];
 

@@ -53,7 +53,7 @@ internal sealed class StacksCommand() : WpaxCommand(
             throw new UsageException("Give either --callers or --callees, not both.");
         }
 
-        TraceAnalysis analysis = run.Analyze(run.Get(SharedOptions.Trace), isOneQuestion: true);
+        TraceAnalysis analysis = run.Analyze(run.Get(SharedOptions.Trace), isOneQuestion: true, parts: measure.Reads);
         TraceThread[] threads = ChosenThreads(run, analysis);
         var profile = StackProfile.Of(analysis, threads, measure);
         CallTreeReport report = run.Get(Callers) is { } callee ? CallTreeReport.OfCallers(profile, callee)
@@ -84,7 +84,7 @@ internal sealed class StacksCommand() : WpaxCommand(
     {
         Scope scope = run.Scope;
         string? wanted = run.Get(Thread);
-        TraceThread[] threads = [.. analysis.Trace.Threads.Where(thread => scope.Includes(thread.Process) && IsWanted(thread))];
+        TraceThread[] threads = [.. analysis.Trace.ThreadsById.Where(thread => scope.Includes(thread.Process) && IsWanted(thread))];
         if (threads.Length == 0 && wanted is not null)
         {
             run.Warn($"no thread has the name or id '{wanted}'.");

@@ -24,7 +24,8 @@ internal sealed class TableCommand() : WpaxCommand(
         // A misspelt key should not cost the time that a large trace takes to read.
         run.Arrange(definition.Empty());
 
-        Table table = run.Analyze(run.Get(SharedOptions.Trace), isOneQuestion: true).GetTable(definition.Id);
+        Table table = run.Analyze(run.Get(SharedOptions.Trace), isOneQuestion: true, parts: Investigations.PartsFor(definition))
+            .GetTable(definition.Id);
         run.WriteTable(run.Arrange(run.Scope.Narrow(table)));
     }
 }

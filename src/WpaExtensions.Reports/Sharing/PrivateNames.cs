@@ -55,7 +55,7 @@ public sealed partial class PrivateNames
     internal static (Trace Trace, PrivateNames Names) LoadWithTrace(EtlRecording recording, CancellationToken cancellation)
     {
         var names = new PrivateNames();
-        var trace = new Trace(recording, names.NewRouter(), progress: null, cancellation);
+        var trace = new Trace(recording, names.NewRouter(), TraceParts.All, progress: null, cancellation);
         names.Learn(trace, recording);
         return (trace, names);
     }

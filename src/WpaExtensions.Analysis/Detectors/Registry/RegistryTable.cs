@@ -40,7 +40,7 @@ internal static class RegistryTable
         Recording.Disk, Recorded.Registry);
 
     public static Investigation<TraceView> Investigation { get; } =
-        new([new(Definition, Compute, "Nothing used the registry.", Events)], []);
+        new([new(Definition, Compute, "Nothing used the registry.", Events) { Reads = TraceParts.Registry }], []);
 
     private static Table Compute(TraceView view)
     {

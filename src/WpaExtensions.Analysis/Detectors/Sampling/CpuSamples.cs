@@ -23,8 +23,8 @@ internal static class CpuSamples
 
     public static Investigation<TraceView> Investigation { get; } = new(
         [
-            new(Definition, Compute, WhenEmpty, Requirement.Samples),
-            new(CpuStacks.Definition, CpuStacks.Compute, WhenEmpty, Requirement.Samples),
+            new(Definition, Compute, WhenEmpty, Requirement.Samples) { Reads = TraceParts.Samples },
+            new(CpuStacks.Definition, CpuStacks.Compute, WhenEmpty, Requirement.Samples) { Reads = TraceParts.Samples },
         ],
         []);
 
@@ -33,7 +33,7 @@ internal static class CpuSamples
 
     private static Table Compute(TraceView view)
     {
-        IEnumerable<TraceThread> threads = view.Trace.Threads.Where(thread => view.Includes(thread.Process));
+        IEnumerable<TraceThread> threads = view.Trace.ThreadsById.Where(thread => view.Includes(thread.Process));
         IEnumerable<Row> rows = SampledAddress.Collect(view, threads, byStack: false)
             .Select(sampled => (sampled, Frame: sampled.Leaf(view.Frames)))
             .GroupBy(named => (named.sampled.Thread, named.Frame.Module, named.Frame.Function), named => named.sampled)

@@ -28,7 +28,7 @@ internal static class CpuStacks
 
     public static Table Compute(TraceView view)
     {
-        TraceThread[] threads = [.. view.Trace.Threads.Where(thread => thread.Samples.Count > 0)];
+        TraceThread[] threads = [.. view.Trace.ThreadsById.Where(thread => thread.Samples.Count > 0)];
         int count = 0, latest = 0;
         int[] firstRows = [.. threads.Select(thread => (count += thread.Samples.Count) - thread.Samples.Count)];
         return Definition.Create(new ProjectedList<Row>(count, row =>

@@ -22,7 +22,7 @@ internal static class CpuBurstsTable
         });
 
     public static Table Compute(TraceView view) => Definition.Create(
-        [.. CpuBursts.Of(view, view.Trace.Threads, TimeRange.All).OrderBy(one => one.Range.StartNs).Select(one => RowOf(view, one))],
+        [.. CpuBursts.Of(view, view.Trace.ThreadsById, TimeRange.All).OrderBy(one => one.Range.StartNs).Select(one => RowOf(view, one))],
         UsageColumns.NoteOnCpu(view.Trace));
 
     private static Row RowOf(TraceView view, CpuBurst burst) => new(

@@ -26,7 +26,7 @@ internal static class ThreadStatesTable
         Trace trace = view.Trace;
         var activities = new ThreadActivities(trace);
         TimeRange watched = trace.CpuRecorded().Clip(view.Options.Range);
-        IEnumerable<Row> rows = view.UntilCancelled(trace.Threads).Where(thread => !thread.IsIdle && view.Includes(thread.Process))
+        IEnumerable<Row> rows = view.UntilCancelled(trace.ThreadsById).Where(thread => !thread.IsIdle && view.Includes(thread.Process))
             .Select(thread => (Thread: thread, Range: LifeOf(thread).Clip(watched))).Where(life => !life.Range.IsEmpty)
             .Select(life => new Row(trace, life.Thread, life.Range, activities.TotalsIn(life.Thread, life.Range)));
         IEnumerable<string> readyNote = !trace.Scheduler.HasContextSwitches ? [] : Requirement.ReadyEvents.NoteFor(trace)

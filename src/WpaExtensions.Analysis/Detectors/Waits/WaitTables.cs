@@ -91,7 +91,7 @@ internal sealed class WaitTables(TraceView view, HangList hangs, ReadyingChains 
 
     public static Investigation<WaitTables> Investigation { get; } = new(
         [
-            new(Waits, self => self.ComputeWaits(), "No thread waited.", Requirement.ContextSwitches),
+            new(Waits, self => self.ComputeWaits(), "No thread waited.", Requirement.ContextSwitches) { Reads = TraceParts.Switches },
             new(Chains, self => self.ComputeChains(),
                 "No wait was part of a hang, or long and not idle.", Requirement.ContextSwitches),
             new(Starvation, self => self.ComputeStarvation(),
@@ -117,7 +117,7 @@ internal sealed class WaitTables(TraceView view, HangList hangs, ReadyingChains 
         IReadOnlyList<TraceThread> threads = view.Trace.Threads;
         int count = 0, most = threads.Sum(thread => thread.Timeline.Slices.Count + 1);
         (long[] starts, (int Thread, int Index)[] places) = (new long[most], new (int, int)[most]);
-        foreach (TraceThread thread in view.UntilCancelled(threads))
+        foreach (TraceThread thread in view.UntilCancelled(view.Trace.ThreadsById))
         {
             for (int index = 0; index <= thread.Timeline.Slices.Count; index++)
             {

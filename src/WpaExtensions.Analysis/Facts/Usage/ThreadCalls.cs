@@ -11,7 +11,7 @@ internal static class ThreadCalls
 {
     /// <summary>Those of the chosen processes that touch the chosen time, thread by thread.</summary>
     public static IEnumerable<ThreadCall<T>> InScope<T>(this ThreadSpans<T> log, TraceView view)
-        where T : struct, IThreadSpan => view.UntilCancelled(view.Trace.Threads)
+        where T : struct, IThreadSpan => view.UntilCancelled(view.Trace.ThreadsById)
         .Where(thread => log.Of(thread).Count > 0 && view.Includes(thread.Process))
         .SelectMany(log.Of, (thread, call) => new ThreadCall<T>(thread, call))
         .Where(own => view.Options.Range.Contains(own.Call.Range.StartNs) || view.Options.Range.Overlaps(own.Call.Range));
@@ -20,15 +20,15 @@ internal static class ThreadCalls
     public static IReadOnlyList<ThreadCall<T>> InTimeOrder<T>(this ThreadSpans<T> log, TraceView view)
         where T : struct, IThreadSpan
     {
-        IReadOnlyList<TraceThread> threads = view.Trace.Threads;
+        IReadOnlyList<TraceThread> threads = view.Trace.ThreadsById;
         var places = new Place[threads.Sum(thread => log.Of(thread).Count)];
         int count = 0;
-        foreach (TraceThread thread in view.UntilCancelled(threads))
+        foreach (int thread in view.UntilCancelled(Enumerable.Range(0, threads.Count)))
         {
-            IReadOnlyList<T> calls = log.Of(thread);
+            IReadOnlyList<T> calls = log.Of(threads[thread]);
             for (int row = 0; row < calls.Count; row++)
             {
-                places[count++] = new(calls[row].Range.StartNs, thread.Index, row);
+                places[count++] = new(calls[row].Range.StartNs, thread, row);
             }
         }
 
