@@ -143,7 +143,7 @@ public sealed class AnalyzeTests
 
         run.Output.Should().Contain("This trace is simulated", Exactly.Times(Simulation.Cases.SimulatedCases.All.Count))
             .And.ContainAll(". disk-queue-jump,", ". notify-buffer,", ". gc-suspension,", ". repeated-reads,")
-            .And.ContainAll(". lock-starvation,", ". cfg-growth,");
+            .And.ContainAll(". lock-starvation,", ". cfg-growth,", "No time lost in 1 trace").And.NotContain("the worst of 0 ms");
         Directory.GetFileSystemEntries(folder.Path).Select(Path.GetFileName)
             .Should().BeEquivalentTo(Simulation.Cases.SimulatedCases.All.Select(known => known.Id + ".etl").Append("symbols"));
     }

@@ -1,5 +1,6 @@
 namespace WpaExtensions.Etl.Schemas;
 
+/// <summary>The first that has an event's fields is used, except that built-in layouts come first for the kernel.</summary>
 public enum SchemaSource
 {
     /// <summary>The event describes itself.</summary>

@@ -1,5 +1,3 @@
-using WpaExtensions.Model.Collections;
-
 namespace WpaExtensions.Model.Sampling;
 
 /// <summary>How much CPU time a sample stands for. The rate can change during a trace.</summary>
@@ -7,16 +5,26 @@ public sealed class SampleIntervals
 {
     private const long DefaultNs = 1_000_000;
 
-    private readonly List<(long FromNs, long IntervalNs)> _changes;
+    private readonly long[] _fromNs;
+    private readonly long[] _intervalsNs;
 
-    internal SampleIntervals(List<(long FromNs, long IntervalNs)> changes) => _changes = changes;
-
-    internal long ShortestNs => _changes.Count == 0 ? DefaultNs : _changes.Min(change => change.IntervalNs);
-
-    public long IntervalNsAt(long timeNs) => _changes.Count switch
+    internal SampleIntervals(List<(long FromNs, long IntervalNs)> changes)
     {
-        0 => DefaultNs,
-        1 => _changes[0].IntervalNs,
-        _ => _changes[Math.Max(0, _changes.LastAtOrBefore(timeNs, static change => change.FromNs))].IntervalNs,
-    };
+        _fromNs = [.. changes.Select(change => change.FromNs).DefaultIfEmpty()];
+        _intervalsNs = [.. changes.Select(change => change.IntervalNs).DefaultIfEmpty(DefaultNs)];
+    }
+
+    internal long ShortestNs => _intervalsNs.Min();
+
+    // Tables ask for every cell of every sample, so this search has no delegate and no branch on the time.
+    public long IntervalNsAt(long timeNs)
+    {
+        int at = 0;
+        for (int left = _fromNs.Length; left > 1; left -= left >> 1)
+        {
+            at += (left >> 1) & -(_fromNs[at + (left >> 1)] <= timeNs ? 1 : 0);
+        }
+
+        return _intervalsNs[at];
+    }
 }

@@ -7,7 +7,8 @@ namespace WpaExtensions.WpaFiles.Xml;
 
 /// <summary>
 /// Turns a file's bytes into text. The bytes count for more than the XML declaration, because editors and PowerShell change a
-/// file's encoding and leave its declaration as it was.
+/// file's encoding and leave its declaration as it was. So XmlReader cannot do this, and StreamReader alone would refuse or garble
+/// the files in a code page, or in UTF-16 with no mark, that released versions open.
 /// </summary>
 internal static class XmlText
 {

@@ -139,11 +139,14 @@ public static class DiagnosisDocument
 
         foreach ((int index, SignatureGroup group) in groups.Take(MaxGroups).Index())
         {
-            string amounts = $"{Wording.Length(group.CostNs)} in {Quantity.Count(group.Files.Count, "trace")}";
+            // A leak of memory need not have cost anyone time.
+            string cost = group.CostNs == 0 ? "No time lost" : Wording.Length(group.CostNs);
+            string amounts = $"{cost} in {Quantity.Count(group.Files.Count, "trace")}";
+            string worst = group.WorstNs == 0 ? "" : $", the worst of {Wording.Length(group.WorstNs)}";
             string victims = group.Processes.Count == 0 ? "" : $" in {Wording.Few(group.Processes)}";
             document.Entry(index + 1, amounts, Tone.Plain, group.Signature);
-            document.Bullet($"{Quantity.Count(group.Count, "finding")} ({string.Join(", ", group.Kinds)}){victims}, "
-                + $"the worst of {Wording.Length(group.WorstNs)}: {Wording.Few([.. group.Files.Select(file => Path.GetFileName(file))])}");
+            document.Bullet($"{Quantity.Count(group.Count, "finding")} ({string.Join(", ", group.Kinds)}){victims}{worst}: "
+                + Wording.Few([.. group.Files.Select(file => Path.GetFileName(file))]));
         }
 
         WriteRest(document, groups.Count);
