@@ -22,8 +22,9 @@ internal static class Collector
     /// </summary>
     public static void PostponeFor(string trace)
     {
-        if (_mayPostpone && File.Exists(trace) && new FileInfo(trace).Length >= LargeTraceBytes && Environment.Is64BitProcess
-            && GC.GetGCMemoryInfo().TotalAvailableMemoryBytes >= AmpleMemoryBytes && Interlocked.Exchange(ref _mayPostpone, false))
+        if (_mayPostpone && File.Exists(trace) && new FileInfo(trace) is { Exists: true, Length: >= LargeTraceBytes }
+            && Environment.Is64BitProcess && GC.GetGCMemoryInfo().TotalAvailableMemoryBytes >= AmpleMemoryBytes
+            && Interlocked.Exchange(ref _mayPostpone, false))
         {
             GC.TryStartNoGCRegion(SmallObjectBytes + LargeObjectBytes, LargeObjectBytes, disallowFullBlockingGC: true);
         }

@@ -133,6 +133,19 @@ public sealed class LimitTests : IDisposable
     }
 
     [TestMethod]
+    [DataRow(Caps)]
+    [DataRow("true")]
+    public void Traces_large_enough_to_postpone_collections_are_read_with_little_memory_or_much(string setUp)
+    {
+        // A recorder can allocate its file ahead of use.
+        string[] traces = [Sparse(_folder.Write("a.etl", Trace), Huge), Sparse(_folder.Write("b.etl", Trace), Huge)];
+        using var wpax = new WpaxProcess(["compare", .. traces], setUp);
+
+        wpax.Output.ReadToEnd().Should().ContainAll("a.etl", "b.etl");
+        wpax.Finish().Status.Should().Be(0);
+    }
+
+    [TestMethod]
     public void Links_in_a_loop_beside_a_trace_are_passed_over()
     {
         File.CreateSymbolicLink(_folder.PathOf("loop.regions.xml"), _folder.PathOf("loop.regions.xml"));

@@ -55,7 +55,7 @@ internal sealed class BufferDecoder
         return array.AsSpan(0, length);
     }
 
-    // The system copies from its cache half as fast again to the same place in a cache line.
+    // A read from the page cache takes a third less time if the bytes keep their place in a cache line.
     private static Span<byte> ReserveInLine(LoadedBuffer buffer, int length, long fileOffset)
     {
         Span<byte> room = Reserve(ref buffer.Bytes, length + CacheLineBytes);
