@@ -76,9 +76,10 @@ internal static class CommandSpeed
                     Memory(plain, path),
                     Memory(scrubbing, path));
             }
-        }
 
-        File.Delete(output);
+            // A cut of one recording never replaces that of another.
+            File.Delete(output);
+        }
     }
 
     private static Command Analyze(Workbench workbench, string path) => new(workbench.Wpax, "analyze", path);
