@@ -44,20 +44,21 @@ public static class Investigations
         Wired(UsageTables.Investigation, e => e.View),
     ];
 
-    public static IReadOnlyList<TableDefinition> Tables { get; } =
-        [.. All.SelectMany(investigation => investigation.Tables).Select(table => table.Definition)];
+    internal static IReadOnlyList<TableSource<TraceAnalysis>> Sources { get; } =
+        [.. All.SelectMany(investigation => investigation.Tables)];
+
+    public static IReadOnlyList<TableDefinition> Tables { get; } = [.. Sources.Select(table => table.Definition)];
 
     public static IReadOnlyList<string> FindingKinds { get; } =
         [.. All.SelectMany(investigation => investigation.Detectors).Select(detector => detector.Kind).Distinct()];
 
     public static TableDefinition? FindTable(string id) => Tables.FirstOrDefault(table => table.Id == id);
 
-    internal static TraceParts PartsFor(TableDefinition definition) =>
-        All.SelectMany(investigation => investigation.Tables).First(table => table.Definition == definition).Reads;
+    internal static TraceParts PartsFor(TableDefinition definition) => Sources.First(table => table.Definition == definition).Reads;
 
     /// <summary>The tables whose events the trace lacks, each with what to record.</summary>
     private static IEnumerable<(TableDefinition Table, string Advice)> Lacking(Trace trace) =>
-        from table in All.SelectMany(investigation => investigation.Tables)
+        from table in Sources
         let unmet = table.Needs.FirstOrDefault(need => !need.IsMetBy(trace))
         where unmet is not null
         select (table.Definition, unmet.Note);

@@ -41,8 +41,7 @@ public sealed class TraceAnalysis
     /// <exception cref="ArgumentException">No table has the id.</exception>
     public Table GetTable(string id)
     {
-        TableSource<TraceAnalysis> source = Investigations.All.SelectMany(investigation => investigation.Tables)
-            .FirstOrDefault(table => table.Definition.Id == id)
+        TableSource<TraceAnalysis> source = Investigations.Sources.FirstOrDefault(table => table.Definition.Id == id)
             ?? throw new ArgumentException($"There is no table '{id}'.", nameof(id));
         return _tables.GetOrAdd(id, _ => new Lazy<Table>(() => Compute(source))).Value;
     }

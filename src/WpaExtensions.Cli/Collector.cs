@@ -18,7 +18,7 @@ internal static class Collector
 
     /// <summary>
     /// Nearly all that reading a trace allocates stays in use, so a collection would stop every core and free little. They resume by
-    /// themselves once the allowance is spent.
+    /// themselves once the allowance is spent, or after a few MB of pinned arrays, which is why the reader pins none.
     /// </summary>
     public static void PostponeFor(string trace)
     {

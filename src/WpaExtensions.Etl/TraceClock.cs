@@ -40,18 +40,10 @@ public sealed class TraceClock
     internal long UsualTimeNs(long ticks) => _originNs + Scale((ulong)(ticks - _originTicks));
 
     /// <summary>Fails for a timestamp that is missing or absurd.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal bool TryGetTimeNs(long ticks, out long timeNs)
     {
-        ulong sinceOrigin = (ulong)(ticks - _originTicks);
-        if (sinceOrigin < _maxTicks)
-        {
-            timeNs = _originNs + Scale(sinceOrigin);
-            return ticks != 0 || _originTicks == 0;
-        }
-
-        timeNs = _originNs + ScaleUnusual(ticks - _originTicks);
-        return ticks != 0 && Magnitude(ticks - _originTicks) < _maxTicks;
+        timeNs = TimeNs(ticks);
+        return (ticks != 0 || _originTicks == 0) && Magnitude(ticks - _originTicks) < _maxTicks;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

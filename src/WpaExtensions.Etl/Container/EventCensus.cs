@@ -91,7 +91,7 @@ internal sealed class EventCensus(EventRouter router)
         {
             (Kind, Filter, Reader, _withTicks) = (kind, router.FilterOf(kind.Hook), census.ReaderOf(kind.Hook), census._withTicks);
             IsWanted = kind.Hook != KernelGroups.NoHook ? router.Wants(kind.Hook) : router.Wants(kind.Provider, kind.Id);
-            ProviderBit = kind.Hook == KernelGroups.NoHook ? ProviderBits.Of(kind.Provider) : 0;
+            ProviderBit = ProviderBits.Of(kind.Provider);
             Use = kind.Hook == Hooks.Stack && router.UpcomingStack is not null ? EventUse.Stack
                 : Reader is not null ? EventUse.ByBuffer
                 : IsWanted ? EventUse.Ordered

@@ -42,6 +42,18 @@ public static class SortedSearch
     public static int CountIn<T>(this IReadOnlyList<T> rows, TimeRange range, Func<T, long> timeOf) =>
         Math.Max(0, rows.FirstAtOrAfter(range.EndNs, timeOf) - rows.FirstAtOrAfter(range.StartNs, timeOf));
 
+    /// <summary>The index of the last time that is at most the given one, or 0. It has no branch on the time, to mispredict.</summary>
+    internal static int LastAtOrBeforeOrFirst(this long[] timesNs, long timeNs)
+    {
+        int at = 0;
+        for (int left = timesNs.Length; left > 1; left -= left >> 1)
+        {
+            at += (left >> 1) & -(timesNs[at + (left >> 1)] <= timeNs ? 1 : 0);
+        }
+
+        return at;
+    }
+
     // Slices and samples are searched millions of times, and going through the interface would double the cost.
     internal static int FirstAtOrAfter<T>(this ChunkedList<T> rows, long timeNs, Func<T, long> timeOf)
         where T : struct

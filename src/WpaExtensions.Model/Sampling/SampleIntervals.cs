@@ -1,3 +1,5 @@
+using WpaExtensions.Model.Collections;
+
 namespace WpaExtensions.Model.Sampling;
 
 /// <summary>How much CPU time a sample stands for. The rate can change during a trace.</summary>
@@ -16,15 +18,5 @@ public sealed class SampleIntervals
 
     internal long ShortestNs => _intervalsNs.Min();
 
-    // Tables ask for every cell of every sample, so this search has no delegate and no branch on the time.
-    public long IntervalNsAt(long timeNs)
-    {
-        int at = 0;
-        for (int left = _fromNs.Length; left > 1; left -= left >> 1)
-        {
-            at += (left >> 1) & -(_fromNs[at + (left >> 1)] <= timeNs ? 1 : 0);
-        }
-
-        return _intervalsNs[at];
-    }
+    public long IntervalNsAt(long timeNs) => _intervalsNs[_fromNs.LastAtOrBeforeOrFirst(timeNs)];
 }

@@ -77,7 +77,7 @@ public sealed class Scheduler
         for (int cpu = 0; cpu < _turnsByCpu.Count; cpu++)
         {
             ChunkedList<TurnIndex> turns = _turnsByCpu[cpu];
-            int at = MilestoneTurns * LastBefore(Milestones[cpu], range.StartNs);
+            int at = MilestoneTurns * Milestones[cpu].LastAtOrBeforeOrFirst(range.StartNs - 1);
             for (int step = MilestoneTurns / 2; step > 0; step /= 2)
             {
                 at += at + step < turns.Count && EndOf(turns[at + step]) < range.StartNs ? step : 0;
@@ -93,18 +93,6 @@ public sealed class Scheduler
         }
 
         return ending;
-    }
-
-    /// <summary>0 if none is.</summary>
-    private static int LastBefore(long[] milestones, long timeNs)
-    {
-        int at = 0;
-        for (int left = milestones.Length; left > 1; left -= left / 2)
-        {
-            at += (left / 2) & (int)((milestones[at + (left / 2)] - timeNs) >> 63);
-        }
-
-        return at;
     }
 
     private long EndOf(TurnIndex turn) => _slicesByThread[turn.Thread][turn.Slice].EndNs;

@@ -75,7 +75,8 @@ public sealed class TimeTests
 
     [TestMethod]
     public void Events_that_nobody_wants_are_counted_with_their_first_and_last_times_in_any_order() =>
-        Gen.Select(Gen.Int[0, 2], Gen.Int[0, 2], Gen.Int[-20, 300], (cpu, kind, time) => (Cpu: cpu, Kind: kind, Us: time)).Array[1, 300].Check(
+        Gen.Select(Gen.Int[0, 2], Gen.Int[0, 2], Gen.Int[-20, 300], (cpu, kind, time) => (Cpu: cpu, Kind: kind, Us: time))
+            .Array[1, 300].Check(
             events =>
             {
                 using var folder = new TempFolder();
